@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
@@ -83,7 +84,6 @@ func newEngine(component serve.Component, account string) *stub.Engine {
 		"aws:iam/getOpenIdConnectProvider:getOpenIdConnectProvider":   {"arn": iam + "oidc-provider/oidc.example.com/" + account},
 		"aws:kms/getKey:getKey":                                       {"arn": "arn:aws:kms:eu-west-1:" + account + ":key/1"},
 		"aws:ssm/getParameter:getParameter":                           {"value": stub.Secret("ami-" + account)},
-		"aws:autoscaling/getAmiIds:getAmiIds":                         {"id": "all", "names": list{"old", "test-" + strings.Repeat("0", 26)}},
 		"aws:ec2/getInstances:getInstances":                           {"id": "all", "ids": list{"i-" + account}},
 		"aws:ec2/getAmi:getAmi":                                       {"id": "ami-" + account},
 		"aws:ec2/getSubnet:getSubnet":                                 {"vpcId": "vpc-" + account, "availabilityZone": "zone-a"},
@@ -98,8 +98,15 @@ func newEngine(component serve.Component, account string) *stub.Engine {
 		functions[token] = stub.Answer(answer)
 	}
 	// A replacement is under way, since that takes the most lookups.
+	var groupID atomic.Value
+	functions["aws:autoscaling/getAmiIds:getAmiIds"] = func(args obj) (obj, error) {
+		groupID.Store(args["filters"].(list)[0].(obj)["values"].(list)[0])
+		return obj{"id": "all", "names": list{"old", "test-" + strings.Repeat("0", 26)}}, nil
+	}
 	functions["aws:autoscaling/getGroup:getGroup"] = func(args obj) (obj, error) {
-		return obj{"name": args["name"], "desiredCapacity": 2, "tags": list{obj{"key": "kubernetes.io/cluster/" + publicText, "value": "owned"}}}, nil
+		return obj{"name": args["name"], "desiredCapacity": 2, "tags": list{
+			obj{"key": "kubernetes.io/cluster/" + publicText, "value": "owned"}, obj{"key": "kubenodes/group-id", "value": groupID.Load()},
+		}}, nil
 	}
 	return &stub.Engine{Component: component, Functions: functions, Outputs: func(child *stub.Child) obj {
 		outputs := obj{}

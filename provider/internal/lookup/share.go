@@ -61,3 +61,20 @@ func questionOf[T any](s *scope.Scope, query Query, after []pulumi.Resource) (ke
 	slices.Sort(urns)
 	return question{reflect.TypeFor[T](), fmt.Sprintf("%q %q %q %q", query.SharedAs, arguments, urns, s.Providers)}, true
 }
+
+// Pooled gives the components of a preview the answer of one wide search, which they must not change. The
+// narrow search, for this component alone, serves in an update and when another's wide one has failed.
+func Pooled[T any](s *scope.Scope, sharedAs string, wide, narrow func() Result[T]) Result[T] {
+	key, shared := questionOf[Result[T]](s, Query{SharedAs: sharedAs}, nil)
+	if !shared {
+		return narrow()
+	}
+	start, borrowed := s.Answers.LoadOrStore(key, sync.OnceValue(wide))
+	result := start.(func() Result[T])()
+	return sync.OnceValue(func() input.Value[T] {
+		if borrowed && result().Marks().Unknown {
+			return narrow()()
+		}
+		return result()
+	})
+}

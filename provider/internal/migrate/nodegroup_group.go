@@ -28,7 +28,7 @@ func (m *move) scalingGroup() {
 		return
 	}
 	m.adopt(scalingGroup, "asg")
-	m.change("asg", "the group gets the tag kubenodes/group-id, and settings that an import cannot read. It keeps its size and its nodes.")
+	m.change("asg", "the group gets the tags kubenodes/group-id and kubenodes/stack-id, and settings that an import cannot read. It keeps its size and its nodes.")
 	m.take("", group.Without("region", "availability_zones", "mixed_instances_policy", "wait_for_capacity_timeout"))
 	m.keepName("", group)
 	m.args["subnet_ids"], m.args["desired_size_type"] = group["vpc_zone_identifier"], group["desired_capacity_type"]

@@ -37,7 +37,7 @@ func (b *builder) lookUp() error {
 	if err := b.identify(); err != nil {
 		return err
 	}
-	listed := b.listLiveGroups()
+	live := b.findLiveGroups()
 	tagged := b.findClusterTaggedGroups()
 	instanceType, checkArchitectures := b.describeInstanceTypes()
 
@@ -47,7 +47,6 @@ func (b *builder) lookUp() error {
 	f.subnets = b.chooseSubnets(cluster)
 	subnets := b.describeSubnets()
 	b.fillConnection(cluster)
-	live := b.describeLiveGroups(listed())
 	f.clusterSecurityGroup = b.chooseClusterSecurityGroup(cluster, tagged)
 	b.fillPlace(cluster, subnets())
 

@@ -219,7 +219,7 @@ func TestNameAndTagRefusals(t *testing.T) {
 		{"securityGroupName", group(oneRule, obj{"securityGroupName": long(256), "securityGroupUseNamePrefix": false})},
 		{"securityGroupName", group(oneRule, obj{"securityGroupName": "sg-nodes"})},
 	})
-	assert.Len(t, up(t, obj{"tags": manyTags(46)}).Child(asg).Inputs["tags"], 50)
+	assert.Len(t, up(t, obj{"tags": manyTags(45)}).Child(asg).Inputs["tags"], 50)
 }
 
 func TestNoInputIsIgnoredSilently(t *testing.T) {

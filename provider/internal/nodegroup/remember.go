@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsenv"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsiam"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
@@ -19,14 +17,6 @@ const (
 	derivedRoleName = "<component>-node-group"
 	newGroupInstead = "add a second node group with the new value, and remove this one once its pods have moved"
 )
-
-// identify gives the id that the group has unless the component was renamed, so that the search for
-// the live group need not wait for the record.
-func (b *builder) identify() error {
-	urn, err := input.Await[pulumi.URN](b.Ctx.Context(), b.Component().URN())
-	b.id = input.Of(names.Hash(b.Ctx.Organization()+" "+string(urn.Get()), 16))
-	return err
-}
 
 // remember fixes the component's name and id at creation, and refuses edits that would strand running nodes.
 func (b *builder) remember() error {
@@ -61,7 +51,7 @@ func (b *builder) remember() error {
 	}
 	if id := record.First("id"); id.Get() != b.id.Get() {
 		b.id = id
-		b.facts.live = b.describeLiveGroups(b.listLiveGroups()())()
+		b.facts.live = b.findLiveGroups()()
 	}
 	return nil
 }

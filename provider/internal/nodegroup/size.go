@@ -7,78 +7,24 @@ import (
 
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsenv"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
-	"github.com/kubenodes/pulumi-kubenodes/provider/internal/lookup"
 )
 
-// The group is found by idTag. sizeTag holds the desiredSize that was last applied: it is on the
-// group, not in the stack, so that an edit survives an update that fails before it reaches the group.
+// sizeTag holds the desiredSize that was last applied: it is on the group, not in the stack, so that
+// an edit survives an update that fails before it reaches the group.
 const (
-	idTag   = "kubenodes/group-id"
 	sizeTag = "kubenodes/desired-size"
 
 	defaultWait = "10m"
 	noWait      = "0"
 )
 
-type groupList struct {
-	// ID keeps an answer with no names from being empty, which in a preview means unknown.
-	ID    string   `pulumi:"id"`
-	Names []string `pulumi:"names"`
-}
-
-type liveGroup struct {
-	Name    string    `pulumi:"name"`
-	Desired int       `pulumi:"desiredCapacity"`
-	MinSize int       `pulumi:"minSize"`
-	Tags    []liveTag `pulumi:"tags"`
-}
-
-type liveTag struct {
-	Key   string `pulumi:"key"`
-	Value string `pulumi:"value"`
-}
-
-func (g liveGroup) tag(key string) string {
-	if at := slices.IndexFunc(g.Tags, func(tag liveTag) bool { return tag.Key == key }); at >= 0 {
-		return g.Tags[at].Value
-	}
-	return ""
-}
-
 func (b *builder) sizeTags() input.StringMap {
 	return input.Derive(func(r *input.Reader) map[string]string {
-		tags := map[string]string{idTag: b.id.Get()}
+		tags := map[string]string{idTag: b.id.Get(), stackTag: b.stackID()}
 		if b.DesiredSize.Given() {
 			tags[sizeTag] = strconv.Itoa(b.DesiredSize.Read(r))
 		}
 		return tags
-	})
-}
-
-// listLiveGroups calls getAmiIds, which despite its name lists Auto Scaling groups.
-func (b *builder) listLiveGroups() lookup.Result[groupList] {
-	if !b.hasGroup() {
-		return lookup.Ready(input.Value[groupList]{})
-	}
-	return call[groupList](b, "aws:autoscaling/getAmiIds:getAmiIds",
-		tree{"filters": []tree{{"name": "tag:" + idTag, "values": []string{b.id.Get()}}}},
-		lookup.Query{Path: b.DesiredSize.Path(), What: "the live Auto Scaling group"})
-}
-
-func (b *builder) describeLiveGroups(listed input.Value[groupList]) lookup.Result[[]liveGroup] {
-	var results []lookup.Result[liveGroup]
-	for _, name := range listed.Get().Names {
-		results = append(results, call[liveGroup](b, "aws:autoscaling/getGroup:getGroup", tree{"name": name},
-			lookup.Query{Path: b.DesiredSize.Path(), What: "the live size of the Auto Scaling group", Optional: true}))
-	}
-	return all(results, listed.Marks())
-}
-
-// liveGroups leaves out those of a stack of the same name in another backend, which are in another cluster.
-func (b *builder) liveGroups() []liveGroup {
-	cluster, known := b.ClusterName.Known()
-	return slices.DeleteFunc(slices.Clone(b.facts.live.Get()), func(live liveGroup) bool {
-		return known && live.tag(clusterTagPrefix+cluster) == ""
 	})
 }
 
