@@ -29,15 +29,20 @@ type language struct {
 var languages = []language{
 	{"go", "kubenodes", func(pkg *schema.Package) (files, error) { return gogen.GeneratePackage(tool, pkg, nil) }},
 	{"nodejs", "", func(pkg *schema.Package) (files, error) {
-		return nodejs.GeneratePackage(tool, pkg, nil, nil, false, nil)
+		generated, err := nodejs.GeneratePackage(tool, pkg, nil, nil, false, nil)
+		if err != nil {
+			return nil, err
+		}
+		return generated, inNodeJS.skipUnset(pkg, generated)
 	}},
 	{"python", "", func(pkg *schema.Package) (files, error) {
 		generated, err := python.GeneratePackage(tool, pkg, nil, nil)
-		if err == nil {
-			// pyproject.toml names this file, which the generator writes one level down.
-			generated["README.md"] = generated["pulumi_"+pkg.Name+"/README.md"]
+		if err != nil {
+			return nil, err
 		}
-		return generated, err
+		// pyproject.toml names this file, which the generator writes one level down.
+		generated["README.md"] = generated["pulumi_"+pkg.Name+"/README.md"]
+		return generated, inPython.skipUnset(pkg, generated)
 	}},
 	{"dotnet", "", func(pkg *schema.Package) (files, error) {
 		pkg.LogoURL = "file:///docs/logo.png"

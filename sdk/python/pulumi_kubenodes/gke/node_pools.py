@@ -448,28 +448,28 @@ class NodePools(pulumi.ComponentResource):
                 raise TypeError('__props__ is only valid when passed in combination with a valid opts.id to get an existing resource')
             __props__ = NodePoolsArgs.__new__(NodePoolsArgs)
 
-            __props__.__dict__["base_labels"] = base_labels
-            __props__.__dict__["base_metadata"] = base_metadata
-            __props__.__dict__["base_oauth_scopes"] = base_oauth_scopes
-            __props__.__dict__["base_resource_labels"] = base_resource_labels
-            __props__.__dict__["base_tags"] = base_tags
-            __props__.__dict__["base_taints"] = base_taints
+            if base_labels is not None: __props__.__dict__["base_labels"] = base_labels
+            if base_metadata is not None: __props__.__dict__["base_metadata"] = base_metadata
+            if base_oauth_scopes is not None: __props__.__dict__["base_oauth_scopes"] = base_oauth_scopes
+            if base_resource_labels is not None: __props__.__dict__["base_resource_labels"] = base_resource_labels
+            if base_tags is not None: __props__.__dict__["base_tags"] = base_tags
+            if base_taints is not None: __props__.__dict__["base_taints"] = base_taints
             if cluster_location is None and not opts.urn:
                 raise TypeError("Missing required property 'cluster_location'")
-            __props__.__dict__["cluster_location"] = cluster_location
+            if cluster_location is not None: __props__.__dict__["cluster_location"] = cluster_location
             if cluster_name is None and not opts.urn:
                 raise TypeError("Missing required property 'cluster_name'")
-            __props__.__dict__["cluster_name"] = cluster_name
-            __props__.__dict__["disable_legacy_metadata_endpoints"] = disable_legacy_metadata_endpoints
-            __props__.__dict__["min_master_version"] = min_master_version
-            __props__.__dict__["node_metadata"] = node_metadata
-            __props__.__dict__["node_pools"] = node_pools
-            __props__.__dict__["node_service_account"] = node_service_account
-            __props__.__dict__["project"] = project
-            __props__.__dict__["release_channel"] = release_channel
+            if cluster_name is not None: __props__.__dict__["cluster_name"] = cluster_name
+            if disable_legacy_metadata_endpoints is not None: __props__.__dict__["disable_legacy_metadata_endpoints"] = disable_legacy_metadata_endpoints
+            if min_master_version is not None: __props__.__dict__["min_master_version"] = min_master_version
+            if node_metadata is not None: __props__.__dict__["node_metadata"] = node_metadata
+            if node_pools is not None: __props__.__dict__["node_pools"] = node_pools
+            if node_service_account is not None: __props__.__dict__["node_service_account"] = node_service_account
+            if project is not None: __props__.__dict__["project"] = project
+            if release_channel is not None: __props__.__dict__["release_channel"] = release_channel
             __props__.__dict__["service_account"] = service_account
-            __props__.__dict__["timeouts"] = timeouts
-            __props__.__dict__["windows_node_pools"] = windows_node_pools
+            if timeouts is not None: __props__.__dict__["timeouts"] = timeouts
+            if windows_node_pools is not None: __props__.__dict__["windows_node_pools"] = windows_node_pools
             __props__.__dict__["instance_group_urls"] = None
             __props__.__dict__["linux_instance_group_urls"] = None
             __props__.__dict__["linux_node_pool_names"] = None
