@@ -54,6 +54,7 @@ type Any interface {
 	Given() bool
 	Present() bool
 	Marks() Marks
+	Untyped() Value[any]
 }
 
 type header struct {
@@ -105,6 +106,9 @@ func (v Value[T]) Get() T { return v.value }
 
 // Known is the bare value, and whether there is one that a rule can judge.
 func (v Value[T]) Known() (T, bool) { return v.value, v.present && !v.marks.Unknown }
+
+// Untyped is v for code that handles values of every type alike.
+func (v Value[T]) Untyped() Value[any] { return Map(v, func(value T) any { return value }) }
 
 // Or is v if present, else the fallback at v's path.
 func (v Value[T]) Or(fallback Value[T]) Value[T] {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsenv"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/kube"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/lookup"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/pin"
 )
@@ -98,7 +99,7 @@ func (b *builder) holdImages() error {
 // startAliasCheck refuses an alias that has no image for the cluster's version. Karpenter would launch nothing.
 func (b *builder) startAliasCheck(class NodeClass, alias input.String, remedy string) (finish func()) {
 	family, release, _ := strings.Cut(alias.Get(), "@")
-	minor, known := kubernetesMinor(b.kubernetes)
+	minor, known := kube.Minor(b.kubernetes)
 	switch {
 	case known && family == "al2" && minor >= 33:
 		b.Fault(alias.Path(), "is Amazon Linux 2, which has no images from Kubernetes 1.33 on; use al2023 or bottlerocket")

@@ -18,11 +18,12 @@ func render(r *input.Reader, block any) tree {
 }
 
 func renderValue(r *input.Reader, value reflect.Value) any {
-	if marked, ok := value.Interface().(input.Readable); ok {
-		if !marked.Present() {
+	if marked, ok := value.Interface().(input.Any); ok {
+		bare := marked.Untyped().Read(r)
+		if bare == nil {
 			return nil
 		}
-		value = reflect.ValueOf(marked.ReadAny(r))
+		value = reflect.ValueOf(bare)
 	}
 	switch value.Kind() {
 	case reflect.Pointer:

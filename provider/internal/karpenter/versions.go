@@ -1,13 +1,12 @@
 package karpenter
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/blang/semver"
 
-	"github.com/kubenodes/pulumi-kubenodes/provider/internal/check"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/kube"
 )
 
 // Versions are minors of 1.x, both for Karpenter and for Kubernetes.
@@ -21,8 +20,6 @@ const (
 
 // firstFor is the first Karpenter that supports each Kubernetes after 1.31, from its compatibility matrix.
 var firstFor = map[int]int{32: 2, 33: 5, 34: 6, 35: 9, 36: 13}
-
-var kubernetesVersion = check.Matches(`1\.\d{1,3}`, `is not a Kubernetes version; write major and minor alone, like "1.34"`)
 
 func (c *Controller) version() input.String {
 	return input.Map(c.Version, func(text string) string { return strings.TrimPrefix(text, "v") })
@@ -43,14 +40,9 @@ func (a *Args) tested() bool {
 	return known && minor <= newestTested
 }
 
-func kubernetesMinor(version input.String) (int, bool) {
-	minor, err := strconv.Atoi(strings.TrimPrefix(version.Get(), "1."))
-	return minor, err == nil
-}
-
 func (b *builder) validateVersion() {
 	c := b.args.Controller
-	b.Check(c.KubernetesVersion, kubernetesVersion)
+	b.Check(c.KubernetesVersion, kube.Version)
 	minor, valid := b.args.minor()
 	switch text, known := c.version().Known(); {
 	case known && !valid:
@@ -67,7 +59,7 @@ func (b *builder) validateVersion() {
 // warns, so that a control-plane upgrade never blocks unrelated updates.
 func (b *builder) checkCompatibility(kubernetes input.String) {
 	karpenter, known := b.args.minor()
-	cluster, clusterKnown := kubernetesMinor(kubernetes)
+	cluster, clusterKnown := kube.Minor(kubernetes)
 	if !known || !clusterKnown {
 		return
 	}

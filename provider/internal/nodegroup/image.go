@@ -3,11 +3,11 @@ package nodegroup
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/check"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/kube"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/lookup"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/pin"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/to"
@@ -71,10 +71,7 @@ var imageTypes = map[string]imageType{
 	"CUSTOM":                          {family: userdata.Custom},
 }
 
-var (
-	kubernetesVersion = check.Matches(`1\.\d{1,3}`, "is not a Kubernetes minor version; write it like 1.33")
-	imageID           = check.Matches(`ami-\w+|resolve:ssm:\S+`, "is not an image; write ami-<id> or resolve:ssm:<parameter>")
-)
+var imageID = check.Matches(`ami-\w+|resolve:ssm:\S+`, "is not an image; write ami-<id> or resolve:ssm:<parameter>")
 
 func (b *builder) findsImage() bool { return b.hasTemplate() && !b.AMIID.Given() }
 
@@ -94,7 +91,7 @@ func (b *builder) checkImage() {
 		return
 	}
 	b.Check(b.AMIID, imageID)
-	if b.Check(b.KubernetesVersion, kubernetesVersion) && b.findsImage() && b.isPastAL2(b.KubernetesVersion) {
+	if b.Check(b.KubernetesVersion, kube.Version) && b.findsImage() && b.isPastAL2(b.KubernetesVersion) {
 		b.refuseMissingImage(b.KubernetesVersion)
 	}
 	ownUserData := check.CountGiven(b.UserDataTemplatePath, b.UserDataTemplate, b.UserDataOverride) > 0
@@ -114,7 +111,7 @@ func (b *builder) checkImage() {
 }
 
 func (b *builder) isPastAL2(version input.String) bool {
-	minor, _ := strconv.Atoi(strings.TrimPrefix(version.Get(), "1."))
+	minor, _ := kube.Minor(version)
 	return b.image.family == userdata.AL2 && minor > lastAL2Minor
 }
 

@@ -21,8 +21,6 @@ import (
 // then pass through without a line each, and the plugin is spared the SDK's largest package.
 type tree = map[string]any
 
-type value interface{ Untyped() input.Value[any] }
-
 // mirror copies a block to a tree, leaving out what is unset. The tag aws:"name,text" gives a field's
 // name where the provider's differs ("-" for none), and says that the provider wants it as text.
 func mirror(block any) tree {
@@ -40,7 +38,7 @@ func mirrorValue(source reflect.Value) any {
 		}
 		source = source.Elem()
 	}
-	if leaf, ok := source.Interface().(value); ok {
+	if leaf, ok := source.Interface().(input.Any); ok {
 		if untyped := leaf.Untyped(); untyped.Present() {
 			return untyped
 		}
@@ -130,7 +128,7 @@ func with(base, more tree) tree {
 // bare reads a tree that has no pulumi.Input in it.
 func bare(r *input.Reader, node any) any {
 	switch node := node.(type) {
-	case value:
+	case input.Any:
 		return node.Untyped().Read(r)
 	case []tree:
 		items := make([]any, len(node))
@@ -155,7 +153,7 @@ func encode(node any) pulumi.Input {
 	switch node := node.(type) {
 	case pulumi.Input:
 		return node
-	case value:
+	case input.Any:
 		leaf := node.Untyped()
 		if marks := leaf.Marks(); leaf.Present() && (marks.Unknown || marks.Secret || len(marks.Deps) > 0) {
 			return to.Output[pulumi.AnyOutput](leaf)
@@ -203,7 +201,12 @@ func literal(leaf any) pulumi.Input {
 
 // register creates an AWS child. state declares only the outputs that are read.
 func (b *builder) register(token, suffix string, inputs tree, state pulumi.Resource, options ...pulumi.ResourceOption) error {
-	options = append(options, pulumi.Version(awsenv.ProviderVersion), pulumi.AdditionalSecretOutputs(secretEchoes(inputs)))
+	options = append(options, pulumi.Version(awsenv.ProviderVersion))
+	for name, repeatedIn := range input.Sorted(echoes) {
+		if given, ok := inputs[name].(input.Any); ok {
+			options = append(options, to.Echoing(given, repeatedIn...))
+		}
+	}
 	if err := b.Ctx.RegisterResource(token, b.ChildName(suffix), encode(inputs), state, b.Child(options...)); err != nil {
 		return fmt.Errorf("creating %s: %w", b.ChildName(suffix), err)
 	}
@@ -212,15 +215,6 @@ func (b *builder) register(token, suffix string, inputs tree, state pulumi.Resou
 
 // echoes are the outputs in which the provider repeats an input under another name.
 var echoes = map[string][]string{"name": {"arn", "namePrefix"}, "namePrefix": {"arn", "name"}}
-
-func secretEchoes(inputs tree) (outputs []string) {
-	for name, repeatedIn := range input.Sorted(echoes) {
-		if given, ok := inputs[name].(input.Any); ok && given.Marks().Secret {
-			outputs = append(outputs, repeatedIn...)
-		}
-	}
-	return outputs
-}
 
 // when is the value if a condition holds, and absent otherwise.
 func when[T any](condition bool, v input.Value[T]) input.Value[T] {
