@@ -40,10 +40,10 @@ type Env struct {
 func New(s *scope.Scope, region input.String) *Env {
 	s.Check(region, regionName)
 	if s.HasSecrets {
-		s.HideOutputs("tagsAll")
+		s.ForEveryChild(hideTagsAll)
 	}
 	if region.Marks().Secret {
-		s.HideOutputs("arn", "accessEntryArn", "associationArn", "availabilityZones", "region")
+		s.ForEveryChild(pulumi.AdditionalSecretOutputs([]string{"arn", "accessEntryArn", "associationArn", "availabilityZones", "region"}))
 	}
 	env := &Env{scope: s, region: region}
 	env.Partition = once(s, "the AWS partition", func(r aws.GetPartitionResult) string { return r.Partition },

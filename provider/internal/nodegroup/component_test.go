@@ -198,3 +198,13 @@ func TestRegion(t *testing.T) {
 	}
 	assert.Equal(t, []string{"region"}, w.Up(group(obj{"region": "us-west-2"})).FaultPaths())
 }
+
+func TestSecretTagsSendASecretNullForTheProvidersCopy(t *testing.T) {
+	result := up(t, obj{"tags": obj{"token": stub.Secret("a")}})
+	for _, id := range []string{"Role role", "InstanceProfile profile", "AccessEntry access", lt} {
+		child := result.Child(id)
+		assert.True(t, child.Secret("tagsAll"), id)
+		assert.Nil(t, child.Inputs["tagsAll"], "%s: pulumi-aws v7 takes no value here", id)
+	}
+	assert.NotContains(t, up(t, obj{"tags": obj{"team": "a"}}).Child(lt).Inputs, "tagsAll")
+}

@@ -3,6 +3,7 @@ package scope
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -35,7 +36,7 @@ type Scope struct {
 
 	component *pulumi.ResourceState
 	provider  pulumi.ProviderResource
-	hidden    []string
+	common    []pulumi.ResourceOption
 }
 
 // New is a scope with no faults and nothing registered.
@@ -83,17 +84,16 @@ func (s *Scope) ChildName(suffix string) string {
 	return s.Name + "-" + suffix
 }
 
+// ForEveryChild adds an option to all later children.
+func (s *Scope) ForEveryChild(option pulumi.ResourceOption) { s.common = append(s.common, option) }
+
 // Child gives the options of a child: its parent and provider, and any others.
 func (s *Scope) Child(options ...pulumi.ResourceOption) pulumi.ResourceOption {
 	all := []pulumi.ResourceOption{pulumi.Parent(s.component)}
 	if s.provider != nil {
 		all = append(all, pulumi.Providers(s.provider))
 	}
-	all = append(all, options...)
-	if len(s.hidden) > 0 {
-		all = append(all, pulumi.AdditionalSecretOutputs(s.hidden))
-	}
-	return pulumi.Composite(all...)
+	return pulumi.Composite(slices.Concat(all, options, s.common)...)
 }
 
 // InvokeOptions make a lookup use the same provider as the children.

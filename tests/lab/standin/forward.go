@@ -51,6 +51,7 @@ func (f forwarder) handle(_ any, stream grpc.ServerStream) error {
 	if strings.Contains(string(method.Name()), "Config") {
 		eachStruct(request, wrapDefaultTags)
 	}
+	dropCopiedTags(request)
 	eachStruct(request, k.toBridge)
 	if err := f.schema.refuseUnknownProperties(k, request); err != nil {
 		return err
@@ -59,6 +60,9 @@ func (f forwarder) handle(_ any, stream grpc.ServerStream) error {
 		return f.keepPartialState(stream.Context(), k, request, err)
 	}
 	eachStruct(response, k.fromBridge)
+	if checked, ok := response.(*rpc.CheckResponse); ok {
+		k.copyTags(checked.GetInputs())
+	}
 	if diff, ok := response.(*rpc.DiffResponse); ok && method.Name() == "DiffConfig" {
 		replaceOnNewRegion(request.(*rpc.DiffRequest), diff)
 	}
