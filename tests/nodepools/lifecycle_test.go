@@ -161,13 +161,18 @@ func TestAPinnedNameIsNeverDeletedToMakeRoom(t *testing.T) {
 	assert.Less(t, at(t, log, "ready", names["web"]), at(t, log, "delete", "web"))
 }
 
-func TestRemovingASettingThatTheProviderCannotUnsetChangesNothing(t *testing.T) {
+func TestRemovingASettingThatTheProviderCannotUnsetIsRefusedUntilAccepted(t *testing.T) {
 	f := start(t, gkeapi.Cluster{}, lab.Options{})
 	pool := m{"nodeCount": 1, "enableGvnic": true}
 	f.apply(m{"nodePools": m{"web": with(pool, m{
 		"podPidsLimit": 2048, "enableFastSocket": true, "linuxNodeConfig": m{"sysctls": m{"net.core.somaxconn": "4096"}},
 	})}})
 	f.declare("nodes", m{"nodePools": m{"web": pool}})
+	advice := regexp.MustCompile(`cannot be unset in place.* pulumi up --replace '([^']+)'`).FindStringSubmatch(f.Preview().Output)
+	require.NotNil(t, advice)
+	for _, change := range labtest.OK(t, f.Up(optup.Replace(advice[1:]))).Changes() {
+		assert.Contains(t, change, " Record ")
+	}
 	labtest.Settled(t, f.Stack)
 }
 

@@ -168,8 +168,7 @@ type Pool struct {
 
 	// The logging agent's throughput; the cluster's setting by default.
 	LoggingVariant input.String `pulumi:"loggingVariant" oneof:"DEFAULT,MAX_THROUGHPUT"`
-	// Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps
-	// the present settings; an empty `sysctls` clears them.
+	// Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
 	LinuxNodeConfig LinuxNodeConfig `pulumi:"linuxNodeConfig"`
 	// The kubelet's CPU manager policy; `none` by default. A change rolls the nodes.
 	CPUManagerPolicy input.String `pulumi:"cpuManagerPolicy" oneof:"none,static"`

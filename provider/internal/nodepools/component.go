@@ -40,6 +40,7 @@ func New(s *scope.Scope, args *Args) (*Outputs, error) {
 		b.planPools,
 		b.guardAccount,
 		b.guardPinnedPools,
+		b.guardKeptKeys,
 		b.guardReplacements,
 		b.createPools,
 	); err != nil {

@@ -45,7 +45,7 @@ func TestAPoolWithDefaults(t *testing.T) {
 func TestChildrenKeepTheirNamesWhetherValuesAreKnownOrNot(t *testing.T) {
 	want := []string{
 		"Account", "IAMMember registry-images", "IAMMember roles/cloudtrace.agent", "IAMMember roles/container.defaultNodeServiceAccount",
-		"NodePool asp", "NodePool batch", "NodePool web", "Record account", "Record names", "Record pinned", "Record replacements",
+		"NodePool asp", "NodePool batch", "NodePool web", "Record account", "Record kept", "Record names", "Record pinned", "Record replacements",
 	}
 	assert.Equal(t, want, up(t, threePools(createdAccount)).IDs())
 

@@ -27,3 +27,22 @@ func TestAPinnedPoolRefusesOnlyEditsThatNeedANewPool(t *testing.T) {
 		assert.NoError(t, e.Preview(onePool(edit)).Err, edit)
 	}
 }
+
+func TestRemovingAKeyThatThePoolWouldKeepIsRefused(t *testing.T) {
+	pool := scaled(m{"strategy": "BLUE_GREEN", "enableGvnic": true})
+	for path, keys := range map[string]m{
+		"nodeLocations": {"nodeLocations": list("europe-west1-b")}, "diskType": {"diskType": "pd-ssd"},
+		"locationPolicy": {"locationPolicy": "ANY"}, "loggingVariant": {"loggingVariant": "MAX_THROUGHPUT"},
+		"enablePrivateNodes": {"enablePrivateNodes": true}, "enableFastSocket": {"enableFastSocket": true},
+		"nodePoolSoakDuration": {"nodePoolSoakDuration": "60s"}, "batchSoakDuration": {"batchSoakDuration": "1s"},
+		"linuxNodeConfig.sysctls":    {"linuxNodeConfig": m{"sysctls": m{"net.core.somaxconn": "4096"}}},
+		"linuxNodeConfig.cgroupMode": {"linuxNodeConfig": m{"cgroupMode": "CGROUP_MODE_V2"}},
+		"cpuManagerPolicy":           {"podPidsLimit": 2048},
+	} {
+		e := engine(m{"name": sent(t, pool)["name"]})
+		require.NoError(t, e.Up(onePool(pool)).Err, path)
+		require.NoError(t, e.Up(onePool(with(pool, keys))).Err, path)
+		assert.Equal(t, []string{`nodePools["a"].` + path}, e.Preview(onePool(pool)).FaultPaths())
+		assert.NoError(t, e.Preview(onePool(with(pool, m{"replaceToken": "1"}))).Err, path)
+	}
+}

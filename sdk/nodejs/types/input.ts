@@ -1890,7 +1890,7 @@ export namespace gke {
          */
         labels?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
         /**
-         * Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+         * Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
          */
         linuxNodeConfig?: inputs.gke.NodePoolsLinuxNodeConfigArgs;
         /**

@@ -202,7 +202,7 @@ namespace Pulumi.Kubenodes.Gke.Inputs
         }
 
         /// <summary>
-        /// Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+        /// Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
         /// </summary>
         [Input("linuxNodeConfig")]
         public Inputs.NodePoolsLinuxNodeConfigArgs? LinuxNodeConfig { get; set; }

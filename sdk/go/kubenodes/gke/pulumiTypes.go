@@ -590,7 +590,7 @@ type NodePoolsPool struct {
 	InitialNodeCount *int `pulumi:"initialNodeCount"`
 	// Kubernetes labels, which win over `baseLabels`; none by default.
 	Labels map[string]string `pulumi:"labels"`
-	// Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+	// Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
 	LinuxNodeConfig *NodePoolsLinuxNodeConfig `pulumi:"linuxNodeConfig"`
 	// Local SSDs as raw NVMe block devices; none by default. A change replaces the pool. Range: at least 0.
 	LocalNvmeSsdCount *int `pulumi:"localNvmeSsdCount"`
@@ -759,7 +759,7 @@ type NodePoolsPoolArgs struct {
 	InitialNodeCount pulumi.IntPtrInput `pulumi:"initialNodeCount"`
 	// Kubernetes labels, which win over `baseLabels`; none by default.
 	Labels pulumi.StringMapInput `pulumi:"labels"`
-	// Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+	// Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
 	LinuxNodeConfig *NodePoolsLinuxNodeConfigArgs `pulumi:"linuxNodeConfig"`
 	// Local SSDs as raw NVMe block devices; none by default. A change replaces the pool. Range: at least 0.
 	LocalNvmeSsdCount pulumi.IntPtrInput `pulumi:"localNvmeSsdCount"`
@@ -1057,7 +1057,7 @@ func (o NodePoolsPoolOutput) Labels() pulumi.StringMapOutput {
 	return o.ApplyT(func(v NodePoolsPool) map[string]string { return v.Labels }).(pulumi.StringMapOutput)
 }
 
-// Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+// Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
 func (o NodePoolsPoolOutput) LinuxNodeConfig() NodePoolsLinuxNodeConfigPtrOutput {
 	return o.ApplyT(func(v NodePoolsPool) *NodePoolsLinuxNodeConfig { return v.LinuxNodeConfig }).(NodePoolsLinuxNodeConfigPtrOutput)
 }

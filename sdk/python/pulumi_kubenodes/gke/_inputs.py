@@ -354,7 +354,7 @@ class NodePoolsPoolArgsDict(TypedDict):
     """
     linux_node_config: NotRequired['NodePoolsLinuxNodeConfigArgsDict']
     """
-    Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+    Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
     """
     local_nvme_ssd_count: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
@@ -654,7 +654,7 @@ class NodePoolsPoolArgs:
         :param pulumi.Input[_builtins.str] image_type: The node image; `COS_CONTAINERD` by default, and `WINDOWS_LTSC_CONTAINERD` for Windows. A change rolls the nodes.
         :param pulumi.Input[_builtins.int] initial_node_count: Nodes per zone when an autoscaled pool is created; the minimum by default. A replacement starts at the old pool's size if that is larger. Range: at least 0.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] labels: Kubernetes labels, which win over `baseLabels`; none by default.
-        :param 'NodePoolsLinuxNodeConfigArgs' linux_node_config: Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+        :param 'NodePoolsLinuxNodeConfigArgs' linux_node_config: Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
         :param pulumi.Input[_builtins.int] local_nvme_ssd_count: Local SSDs as raw NVMe block devices; none by default. A change replaces the pool. Range: at least 0.
         :param pulumi.Input[_builtins.int] local_ssd_count: Local SSDs on SCSI; none by default. A change replaces the pool. Range: at least 0.
         :param pulumi.Input[_builtins.int] local_ssd_ephemeral_storage_count: Local SSDs that back ephemeral storage; none by default. A change replaces the pool. Range: at least 0.
@@ -1221,7 +1221,7 @@ class NodePoolsPoolArgs:
     @pulumi.getter(name="linuxNodeConfig")
     def linux_node_config(self) -> Optional['NodePoolsLinuxNodeConfigArgs']:
         """
-        Kernel settings; GKE's by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+        Kernel settings; GKE's by default. A change rolls the nodes. An empty `sysctls` clears them.
         """
         return pulumi.get(self, "linux_node_config")
 

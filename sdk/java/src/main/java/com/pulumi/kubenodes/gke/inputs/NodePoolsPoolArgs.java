@@ -478,14 +478,14 @@ public final class NodePoolsPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Kernel settings; GKE&#39;s by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+     * Kernel settings; GKE&#39;s by default. A change rolls the nodes. An empty `sysctls` clears them.
      * 
      */
     @Import(name="linuxNodeConfig")
     private @Nullable NodePoolsLinuxNodeConfigArgs linuxNodeConfig;
 
     /**
-     * @return Kernel settings; GKE&#39;s by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+     * @return Kernel settings; GKE&#39;s by default. A change rolls the nodes. An empty `sysctls` clears them.
      * 
      */
     public Optional<NodePoolsLinuxNodeConfigArgs> linuxNodeConfig() {
@@ -1913,7 +1913,7 @@ public final class NodePoolsPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param linuxNodeConfig Kernel settings; GKE&#39;s by default. A change rolls the nodes. Removing it from an existing pool keeps the present settings; an empty `sysctls` clears them.
+         * @param linuxNodeConfig Kernel settings; GKE&#39;s by default. A change rolls the nodes. An empty `sysctls` clears them.
          * 
          * @return builder
          * 
