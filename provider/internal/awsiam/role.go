@@ -138,7 +138,7 @@ func (r *Role) Inline(suffix string, rule awsenv.NameRule, name awsenv.Name, doc
 	exact, prefix := rule.Fields(name)
 	policy, err := iam.NewRolePolicy(r.scope.Ctx, r.scope.ChildName(suffix),
 		&iam.RolePolicyArgs{Name: exact, NamePrefix: prefix, Role: r.Name, Policy: document},
-		r.scope.Child(name.Replacement()))
+		r.scope.Child(pulumi.DeleteBeforeReplace(false)))
 	if err != nil {
 		return fmt.Errorf("creating inline policy %s: %w", r.scope.ChildName(suffix), err)
 	}

@@ -3,6 +3,8 @@ package karpenter
 import (
 	"slices"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsenv"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsiam"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/iamdoc"
@@ -150,7 +152,7 @@ func (b *builder) controllerRole() error {
 		return nil
 	}
 	spec := a.controllerRoleSpec()
-	role, err := awsiam.NewRole(b.Scope, "controller", spec, to.String(a.trustPolicy()))
+	role, err := awsiam.NewRole(b.Scope, "controller", spec, to.String(a.trustPolicy()), pulumi.DeleteBeforeReplace(false))
 	if err != nil {
 		return err
 	}

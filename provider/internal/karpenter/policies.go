@@ -102,7 +102,7 @@ func (b *builder) controllerPolicies(role *awsiam.Role) error {
 			Description: to.String(b.args.IamPolicyDescription),
 			Policy:      b.liveDocument(group),
 			Tags:        to.StringMap(b.args.Tags),
-		}, b.Child(name.Replacement(), pulumi.DependsOn(after)))
+		}, b.Child(pulumi.DeleteBeforeReplace(false), pulumi.DependsOn(after)))
 		if err != nil {
 			return fmt.Errorf("creating the controller's %s policy: %w", group.key, err)
 		}

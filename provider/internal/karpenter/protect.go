@@ -1,9 +1,12 @@
 package karpenter
 
 import (
+	"maps"
+
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsenv"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsiam"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/names"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/pin"
 )
 
@@ -25,6 +28,8 @@ func (b *builder) protectRunningNodes() error {
 	for name, guard := range guards {
 		values[name] = guard.value
 	}
+	fixed := b.args.fixedUnderExactNames()
+	maps.Copy(values, fixed)
 	record, err := pin.Guard(b.Scope, "nodes", values)
 	if err != nil {
 		return err
@@ -36,8 +41,31 @@ func (b *builder) protectRunningNodes() error {
 			record.RefuseChange(name, guard.harm, moveNodesFirst)
 		}
 	}
+	for name, settings := range fixed {
+		if now, known := settings.Known(); known && record.First(name).Get() != now {
+			b.Fault(settings.Path(), "is an exact name, and a new path or policy description needs a new role or policy, which cannot "+
+				"exist beside the one that the controller uses; change this name in the same update")
+		}
+	}
 	b.guard = record
 	return nil
+}
+
+// fixedUnderExactNames holds what IAM cannot edit in the controller's role and policies, by their exact names.
+func (a *Args) fixedUnderExactNames() map[string]input.String {
+	fixed := map[string]input.String{}
+	add := func(kind string, name awsenv.Name, path, description input.String) {
+		if base, known := name.Base.Known(); known && name.IsExact() && a.CreateIamRole.Get() {
+			fixed[kind+" "+names.Hash(base, 16)] = input.Derive(func(r *input.Reader) string {
+				return path.Read(r) + " " + description.Read(r)
+			}).At(name.Base.Path())
+		}
+	}
+	add("controllerRole", a.controllerRoleSpec().Name, a.IamRolePath, input.String{})
+	if !a.EnableInlinePolicy.Get() {
+		add("controllerPolicy", a.policyName(""), a.IamPolicyPath, a.IamPolicyDescription)
+	}
+	return fixed
 }
 
 // confirmNodeAccess lets a mistake be corrected freely until a node could have joined.

@@ -38,14 +38,34 @@ func TestNamesAreShortenedOnlyWhereTheyWouldNotFit(t *testing.T) {
 	assert.Equal(t, "HealthEvent-", inputsOf(t, up(t, obj{"ruleNamePrefix": ""}), "EventRule health_event")["namePrefix"])
 }
 
-func TestOnlyAnExactNameIsDeletedFirst(t *testing.T) {
+func TestOnlyTheNodesExactNamesAreDeletedFirst(t *testing.T) {
 	for _, prefixed := range []bool{true, false} {
 		result := up(t, obj{
 			"createInstanceProfile": true, "iamRoleUseNamePrefix": prefixed, "iamPolicyUseNamePrefix": prefixed, "nodeIamRoleUseNamePrefix": prefixed,
 		})
 		for _, id := range []string{"Role controller", "Role node", "Policy controller-iam", "InstanceProfile node"} {
-			assert.Equal(t, !prefixed, result.Child(id).Request.GetDeleteBeforeReplace(), id)
+			assert.Equal(t, !prefixed && strings.HasSuffix(id, "node"), result.Child(id).Request.GetDeleteBeforeReplace(), id)
 		}
+	}
+}
+
+func TestTheControllersExactNamesMustChangeWithWhatReplacesThem(t *testing.T) {
+	exact := obj{"iamRoleUseNamePrefix": false, "iamPolicyUseNamePrefix": false}
+	e := newEngine()
+	ok(t, e.Up(prod(exact)))
+	for _, tc := range []struct {
+		edit obj
+		path string
+	}{
+		{obj{"iamRolePath": "/a/"}, "iamRoleName"},
+		{obj{"iamRolePath": "/a/", "iamRoleName": "next"}, ""},
+		{obj{"iamRolePath": "/a/", "iamRoleUseNamePrefix": true}, ""},
+		{obj{"iamRoleDescription": "new"}, ""},
+		{obj{"iamPolicyPath": "/a/"}, "iamPolicyName"},
+		{obj{"iamPolicyDescription": "new"}, "iamPolicyName"},
+		{obj{"iamPolicyDescription": "new", "iamPolicyName": "next"}, ""},
+	} {
+		assert.Equal(t, tc.path, strings.Join(e.Preview(prod(exact, tc.edit)).FaultPaths(), " "), tc.edit)
 	}
 }
 
