@@ -17,6 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubenodes/pulumi-kubenodes/provider"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/nodegroup"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/serve"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/stub"
 )
 
@@ -145,7 +147,23 @@ func TestWhatIsSentByTokenFitsTheSDKs(t *testing.T) {
 			}
 		})
 	}
+	for _, child := range withAnUnsentSize(t).Children {
+		fits(child.Request.GetType(), child.Inputs)
+	}
 	assert.Empty(t, unsent, "no sample in testdata uses these")
+}
+
+// withAnUnsentSize is an update after which the group is still at its live size, which has a child of its own.
+func withAnUnsentSize(t *testing.T) *stub.Result {
+	engine := newEngine(serve.Define(nodegroup.Token, nodegroup.New), stub.Account)
+	engine.Outputs = func(child *stub.Child) obj {
+		outputs := derivedOutputs(child, stub.Account)
+		outputs["desiredCapacity"] = 2
+		return outputs
+	}
+	result := engine.Up(obj{"clusterName": publicText, "desiredSize": 3})
+	require.ErrorContains(t, result.Err, "still at 2")
+	return result
 }
 
 func TestWhatIsReadByTokenFitsTheSDKs(t *testing.T) {

@@ -89,11 +89,17 @@ func (l *life) appliesAnEditOfTheSize() {
 	l.edit(nil)
 	assert.Equal(l.t, 4, l.onlyGroup().Desired)
 
-	// The provider sends nothing for an edit to the size that a stale state has. That must not pass in silence.
+	// The provider sends nothing for an edit to the size that a stale state has. The edit must not be lost.
 	l.resize(5)
 	l.edit(nil, optup.Refresh())
 	l.resize(7)
-	assert.Contains(l.t, l.edit(obj{"desiredSize": 5}).Output, "the group is at 7, not 5")
+	l.inputs["desiredSize"] = 5
+	require.ErrorContains(l.t, l.stack.Up().Err, "the group is still at 7")
+	l.edit(nil)
+	assert.Equal(l.t, 5, l.onlyGroup().Desired)
+	l.resize(7)
+	l.edit(nil)
+	assert.Equal(l.t, 7, l.onlyGroup().Desired, "the edit is applied once")
 }
 
 func (l *life) rollsOnlyWhenAsked() {

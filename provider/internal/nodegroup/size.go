@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/awsenv"
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/input"
 )
@@ -13,6 +15,8 @@ import (
 // an edit survives an update that fails before it reaches the group.
 const (
 	sizeTag = "kubenodes/desired-size"
+	// unsentTag overrules it, after an update that changed the tag and not the size.
+	unsentTag = "kubenodes/desired-size-unsent"
 
 	defaultWait = "10m"
 	noWait      = "0"
@@ -35,7 +39,7 @@ func (b *builder) predecessor() (group liveGroup, exists, sizeEdited bool) {
 		if !exists || live.Desired > group.Desired {
 			group, exists = live, true
 		}
-		if size, known := b.DesiredSize.Known(); known && live.tag(sizeTag) == strconv.Itoa(size) {
+		if size, known := b.DesiredSize.Known(); known && live.tag(sizeTag) == strconv.Itoa(size) && live.tag(unsentTag) == "" {
 			sizeEdited = false
 		}
 	}
@@ -75,16 +79,25 @@ func (b *builder) sizing() (inputs tree, ignored []string) {
 }
 
 // confirmSizeEdit catches the one edit that the provider does not send: to the size that the stack's
-// state already has, while a scaler has moved the group since.
+// state already has, while a scaler has moved the group since. The state is up to date afterwards.
 func (b *builder) confirmSizeEdit(group *groupState) error {
-	if _, _, edited := b.predecessor(); !edited || b.Ctx.DryRun() {
+	live, _, edited := b.predecessor()
+	if !edited || b.Ctx.DryRun() || live.Desired == b.DesiredSize.Get() {
 		return nil
 	}
 	size, err := input.Await[int](b.Ctx.Context(), group.DesiredCapacity)
-	if actual, known := size.Known(); known && actual != b.DesiredSize.Get() {
-		b.Warn(b.DesiredSize.Path(), "the group is at %d, not %d, because the stack's state was out of date or a scaler has moved it; "+
-			"set its size with aws autoscaling set-desired-capacity, and make such edits with pulumi up --refresh", size, b.DesiredSize)
+	if actual, known := size.Known(); !known || actual != live.Desired {
+		return err
 	}
+	var tag pulumi.CustomResourceState
+	if err := b.register("aws:autoscaling/tag:Tag", "unsent-size", tree{
+		"autoscalingGroupName": group.Name, "tag": tree{"key": unsentTag, "value": "true", "propagateAtLaunch": false},
+	}, &tag); err != nil {
+		return err
+	}
+	b.Fault(b.DesiredSize.Path(), "the group is still at %d, because the stack's state said %d and so the provider sent nothing; "+
+		"run pulumi up again, which applies the edit", size, b.DesiredSize)
+	_, err = input.Await[pulumi.ID](b.Ctx.Context(), tag.ID())
 	return err
 }
 

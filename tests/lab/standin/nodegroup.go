@@ -20,6 +20,7 @@ func init() {
 		{token: "aws:ec2/placementGroup:PlacementGroup", terraform: "aws_placement_group"},
 		{token: "aws:ec2/launchTemplate:LaunchTemplate", terraform: "aws_launch_template"},
 		{token: "aws:autoscaling/group:Group", terraform: "aws_autoscaling_group"},
+		{token: "aws:autoscaling/tag:Tag", terraform: "aws_autoscaling_group_tag"},
 		{token: "aws:autoscaling/lifecycleHook:LifecycleHook", terraform: "aws_autoscaling_lifecycle_hook"},
 	}...)
 }
