@@ -15,7 +15,10 @@ func (b *builder) refuseMoves() error {
 	current := map[string]input.String{
 		"deliveryMode": input.Of(mode), "namespace": b.namespace(), "releaseName": b.releaseName(),
 		"applicationName": b.applicationName(), "argoNamespace": a.ArgoNamespace, "destination": b.destination(),
-		"wrapperRelease": a.HelmReleaseName,
+		"wrapperRelease": a.HelmReleaseName, "role": input.Of("").At(a.K8sIrsaRoleCreate.Path()),
+	}
+	if a.makesRole() {
+		current["role"] = a.roleName()
 	}
 	recorded, err := pin.Guard(b.Scope, "install", current)
 	if err != nil {
@@ -44,6 +47,11 @@ func (b *builder) refuseMoves() error {
 				"is known to work; %s. If it does not run, accept the change with: pulumi up --replace '%s'",
 				recorded.First(name), current[name], viaDisabled, recorded.URN())
 		}
+	}
+	if now, known := current["role"].Known(); known && a.usesArgo() && recorded.First("role").Get() != now {
+		b.Fault(current["role"].Path(), "would delete the role %q while the autoscaler uses it, since the update does not wait for Argo CD; %s. "+
+			"If it can do without a role until the next sync, accept the change with: pulumi up --replace '%s'",
+			recorded.First("role"), viaDisabled, recorded.URN())
 	}
 	return nil
 }

@@ -19,6 +19,8 @@ func TestAnEditThatCouldLoseTheAutoscalerIsRefusedUntilItIsDisabled(t *testing.T
 		"Argo's namespace":    {argoHelm, with(argoHelm, Map{"argoNamespace": "other"}), "argoNamespace"},
 		"destination":         {argoManifest, with(argoManifest, Map{"argoDestinationServer": "https://other.example"}), "argoDestinationServer"},
 		"Application's name":  {argoManifest, with(argoManifest, Map{"argoApplicationValues": "fullnameOverride: other"}), "argoApplicationValues"},
+		"a role under Argo":   {argoHelm, with(argoHelm, Map{"iam": Map{"roleName": "other"}}), "iam.roleName"},
+		"no role under Argo":  {argoManifest, with(argoManifest, Map{"k8sIrsaRoleCreate": false}), "k8sIrsaRoleCreate"},
 		"podIdentity to irsa": {podIdentity, nil, "identityMode"},
 	} {
 		t.Run(name, func(t *testing.T) {
