@@ -3,6 +3,7 @@ package faults_test
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 )
 
@@ -28,9 +29,14 @@ func (a *account) groups(roleOfProfile map[string]string) (things []thing) {
 			Profile string `xml:"launchTemplateVersionSet>item>launchTemplateData>iamInstanceProfile>arn"`
 		}
 		a.query("ec2", "DescribeLaunchTemplateVersions", &version, "LaunchTemplateId", group.Template, "LaunchTemplateVersion.1", group.Version)
+		var hooks struct {
+			Names []string `xml:"DescribeLifecycleHooksResult>LifecycleHooks>member>LifecycleHookName"`
+		}
+		a.query("autoscaling", "DescribeLifecycleHooks", &hooks, "AutoScalingGroupName", group.Name)
+		running := fmt.Sprintf("group %s of %d runs as %s", group.Name, len(group.Instances), roleOfProfile[path.Base(version.Profile)])
 		things = append(things, thing{
 			id: group.Name, nodes: len(group.Instances),
-			facts:  []string{fmt.Sprintf("group %s of %d runs as %s", group.Name, len(group.Instances), roleOfProfile[path.Base(version.Profile)])},
+			facts:  append(slices.Repeat([]string{"hook of " + group.Name}, len(hooks.Names)), running),
 			remove: a.later("autoscaling", "DeleteAutoScalingGroup", "AutoScalingGroupName", group.Name, "ForceDelete", "true"),
 		})
 	}

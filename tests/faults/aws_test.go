@@ -31,10 +31,11 @@ const clusterName = "prod"
 // account is an AWS account with one EKS cluster.
 type account struct {
 	*lab.AWS
-	t      *testing.T
-	eks    *eks.Client
-	sqs    *sqs.Client
-	events *eventbridge.Client
+	t       *testing.T
+	eks     *eks.Client
+	sqs     *sqs.Client
+	events  *eventbridge.Client
+	subnets []string
 }
 
 func startAccount(t *testing.T) *account {
@@ -42,7 +43,7 @@ func startAccount(t *testing.T) *account {
 	cluster := labtest.Cluster(t, aws, clusterName)
 	require.NoError(t, errors.Join(aws.CreateOIDCProvider(cluster), aws.PrepareForKarpenter(cluster)))
 	config := aws.Config(lab.Region)
-	return &account{aws, t, eks.NewFromConfig(config), sqs.NewFromConfig(config), eventbridge.NewFromConfig(config)}
+	return &account{aws, t, eks.NewFromConfig(config), sqs.NewFromConfig(config), eventbridge.NewFromConfig(config), cluster.ResourcesVpcConfig.SubnetIds}
 }
 
 func (a *account) envFor(url string) []string { return redirected(a, url) }
@@ -97,14 +98,14 @@ func (a *account) repair(known func(string) bool) {
 
 func (a *account) things() (all []thing) {
 	identities, roleOfProfile := a.identities()
-	for _, things := range [][]thing{a.groups(roleOfProfile), a.access(), a.interruptions(), identities} {
+	for _, things := range [][]thing{a.groups(roleOfProfile), a.network(), a.access(), a.interruptions(), identities} {
 		all = append(all, things...)
 	}
 	return all
 }
 
 func (a *account) query(service, action string, result any, parameters ...string) {
-	assert.NoError(a.t, a.Query(service, lab.Region, action, result, parameters...))
+	assert.NoError(a.t, a.QueryAsClient(service, lab.Region, action, result, parameters...))
 }
 
 func (a *account) later(service, action string, parameters ...string) func() {

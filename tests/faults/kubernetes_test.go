@@ -71,6 +71,9 @@ func (c *cluster) observe(v *view) {
 			continue
 		}
 		v.running++
+		if team := deployment.Text("spec", "template", "metadata", "annotations", "team"); team != "" {
+			v.add("team", team)
+		}
 		identity := deployment.Text("spec", "template", "metadata", "annotations", "kubenodes/identity")
 		if role, isIRSA := strings.CutPrefix(identity, "irsa:"); isIRSA {
 			v.add("controller runs as", path.Base(role))

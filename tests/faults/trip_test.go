@@ -60,6 +60,8 @@ func startTrip(t *testing.T, c component) *trip {
 		services = append(services, service)
 	}
 	tr.stack = labtest.Stack(t, lab.Options{Services: services})
+	// Most of a trip's CPU time goes to starting the engine and providers, and much of that to collecting garbage.
+	tr.stack.Env = append(tr.stack.Env, "GOGC=400")
 	return tr
 }
 

@@ -128,14 +128,27 @@ var apiVersions = map[string]string{"ec2": "2016-11-15", "iam": "2010-05-08", "a
 
 // Query asks moto directly, in the Query protocol, and decodes the XML answer into result unless that is nil.
 func (f *Front) Query(service, region, action string, result any, parameters ...string) error {
+	return query(func(r *http.Request) *httptest.ResponseRecorder { return f.Forward(parseCall(r)) }, service, region, action, result, parameters)
+}
+
+// QueryAsClient is Query through the fakes, as a provider would call.
+func (f *Front) QueryAsClient(service, region, action string, result any, parameters ...string) error {
+	return query(func(r *http.Request) *httptest.ResponseRecorder {
+		answer := httptest.NewRecorder()
+		f.ServeHTTP(answer, r)
+		return answer
+	}, service, region, action, result, parameters)
+}
+
+func query(send func(*http.Request) *httptest.ResponseRecorder, service, region, action string, result any, parameters []string) error {
 	form := url.Values{"Action": {action}, "Version": {apiVersions[service]}}
 	for pair := range slices.Chunk(parameters, 2) {
 		form.Set(pair[0], pair[1])
 	}
-	r := httptest.NewRequest(http.MethodPost, "http://127.0.0.1/", nil)
+	r := httptest.NewRequest(http.MethodPost, "http://127.0.0.1/", strings.NewReader(form.Encode()))
 	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	r.Header.Set("Authorization", fmt.Sprintf("AWS4-HMAC-SHA256 Credential=lab/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", region, service))
-	answer := f.Forward(&Call{HTTP: r, Form: form})
+	answer := send(r)
 	if answer.Code != http.StatusOK {
 		return fmt.Errorf("%s: %s", action, answer.Body)
 	}
