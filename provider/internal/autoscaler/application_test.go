@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/stub"
 )
 
 func TestBothArgoModesGiveTheSameApplication(t *testing.T) {
@@ -80,6 +82,7 @@ func TestAPrivateRegistry(t *testing.T) {
 	secret := result.Child("Secret repository")
 	assert.Equal(t, Map{
 		"name": "cluster-autoscaler-repository", "namespace": "argo", "labels": Map{"argocd.argoproj.io/secret-type": "repository"},
+		"annotations": stub.FieldManager(),
 	}, secret.Inputs["metadata"])
 	assert.Equal(t, Map{
 		"type": "helm", "name": "cluster-autoscaler-repository", "url": "registry.example/charts", "enableOCI": "true",

@@ -94,7 +94,7 @@ func TestConnectionSecret(t *testing.T) {
 	for createRole, want := range map[bool][]string{false: keys, true: append([]string{"roleArn"}, keys...)} {
 		result := up(t, connection, Map{"k8sIrsaRoleCreate": createRole})
 		secret := result.Child("Secret connection").Inputs
-		assert.Equal(t, Map{"name": "link", "namespace": "default"}, secret["metadata"])
+		assert.Equal(t, Map{"name": "link", "namespace": "default", "annotations": stub.FieldManager()}, secret["metadata"])
 		assert.Equal(t, "link", result.Outputs["connectionSecretName"])
 		data := secret["stringData"].(Map)
 		assert.ElementsMatch(t, want, slices.Collect(maps.Keys(data)))

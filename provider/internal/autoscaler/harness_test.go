@@ -101,7 +101,12 @@ func application(t *testing.T, result *stub.Result) Map {
 	if wrapper := result.Child("Release argo"); wrapper != nil {
 		return parse(t, at(wrapper.Inputs, "values", "manifest"))
 	}
-	return result.Child("Application").Inputs
+	object := maps.Clone(result.Child("Application").Inputs)
+	metadata := maps.Clone(object["metadata"].(Map))
+	require.Equal(t, stub.FieldManager(), metadata["annotations"])
+	delete(metadata, "annotations")
+	object["metadata"] = metadata
+	return object
 }
 
 // chartValues are the values that any mode gives the chart.

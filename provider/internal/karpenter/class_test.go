@@ -12,9 +12,11 @@ import (
 func TestTheDefaultClass(t *testing.T) {
 	result := up(t, withClass(nil), obj{"tags": obj{"team": "a"}})
 	discovery := list{obj{"tags": obj{"karpenter.sh/discovery": "prod"}}}
+	annotations := stub.FieldManager()
+	annotations["pulumi.com/waitFor"] = "condition=Ready"
 	assert.Equal(t, obj{
 		"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass",
-		"metadata": obj{"name": "default", "annotations": obj{"pulumi.com/waitFor": "condition=Ready"}},
+		"metadata": obj{"name": "default", "annotations": annotations},
 		"spec": obj{
 			"amiSelectorTerms": list{obj{"alias": "al2023@v20260101"}}, "role": result.Outputs["nodeIamRoleName"],
 			"subnetSelectorTerms": discovery, "securityGroupSelectorTerms": discovery,
@@ -140,7 +142,7 @@ func TestTheChecksInAWSCanBeLeftOut(t *testing.T) {
 		e.Functions = stub.AWS("aws", "us-east-1")
 		class := obj{"waitForReady": false, "amiSelectorTerms": list{obj{"alias": "al2023@v20200101"}}}
 		result := ok(t, e.Up(prod(inputs, whole(obj{"kubernetesVersion": "1.34"}, class, nil))))
-		assert.Nil(t, at(t, result, classID, "metadata.annotations"))
+		assert.Equal(t, stub.FieldManager(), at(t, result, classID, "metadata.annotations"))
 	}
 }
 

@@ -58,7 +58,7 @@ func TestEverythingInTheClusterGoesBeforeWhatItNeeds(t *testing.T) {
 	}
 	assert.Equal(t, "30m", result.Child(classID).Request.GetCustomTimeouts().GetDelete())
 	assert.Equal(t, "2h", result.Child(poolID).Request.GetCustomTimeouts().GetDelete())
-	assert.Equal(t, obj{"name": "default"}, at(t, result, poolID, "metadata"), "no annotation shortens the wait for a drain")
+	assert.Equal(t, stub.FieldManager(), at(t, result, poolID, "metadata.annotations"), "no annotation shortens the wait for a drain")
 }
 
 func TestChartRoleAndAssociationAgreeOnTheServiceAccount(t *testing.T) {

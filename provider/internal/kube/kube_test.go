@@ -60,7 +60,7 @@ func TestChildrenAskForTheProviderVersionInGoMod(t *testing.T) {
 	assert.Equal(t, []string{"kubernetes:helm.sh/v3:Release", "kubernetes:core/v1:Secret", "kubernetes:example.com/v1:Thing"}, tokens)
 	assert.Equal(t, stub.Map{"compat": "true", "name": "app", "chart": "chart", "skipAwait": false, "values": stub.Map{}},
 		result.Child("Release").Inputs)
-	assert.Equal(t, stub.Map{"name": "app"}, result.Child("Thing").Inputs["metadata"])
+	assert.Equal(t, stub.Map{"name": "app", "annotations": stub.FieldManager()}, result.Child("Thing").Inputs["metadata"])
 	assert.True(t, result.Child("Secret").Secret("stringData"))
 }
 

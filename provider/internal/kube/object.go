@@ -34,7 +34,7 @@ func (o Object) Create(s *scope.Scope, suffix string, options ...pulumi.Resource
 			"name":        to.String(o.Name),
 			"namespace":   to.String(o.Namespace),
 			"labels":      to.StringMap(o.Labels),
-			"annotations": to.StringMap(o.Annotations),
+			"annotations": to.StringMap(input.Merge(o.Annotations, fieldManager(s))),
 			"finalizers":  to.Strings(o.Finalizers),
 		},
 	}
@@ -44,6 +44,12 @@ func (o Object) Create(s *scope.Scope, suffix string, options ...pulumi.Resource
 		module = "core/" + module
 	}
 	return register(s, "kubernetes:"+module+":"+o.Kind, suffix, inputs, options)
+}
+
+// fieldManager is one name for all runs of a stack. The provider's own is random, so an object that a killed
+// update left would keep a second owner, with which every later edit conflicts.
+func fieldManager(s *scope.Scope) input.StringMap {
+	return input.Of(map[string]string{"pulumi.com/patchFieldManager": "kubenodes-" + s.StackID()})
 }
 
 // NewSecret creates an opaque Secret with the metadata of the object.

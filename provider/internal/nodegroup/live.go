@@ -44,12 +44,12 @@ func (g liveGroup) tag(key string) string {
 // the live group need not wait for the record.
 func (b *builder) identify() error {
 	urn, err := input.Await[pulumi.URN](b.Ctx.Context(), b.Component().URN())
-	stack := names.Hash(strings.Join([]string{b.Ctx.Organization(), b.Ctx.Project(), b.Ctx.Stack()}, " "), 16)
-	b.id = input.Of(stack + "-" + names.Hash(string(urn.Get()), 16))
+	b.id = input.Of(b.StackID() + "-" + names.Hash(string(urn.Get()), 16))
 	return err
 }
 
-func (b *builder) stackID() string {
+// firstStackID is that of the stack in which the component was created.
+func (b *builder) firstStackID() string {
 	stack, _, _ := strings.Cut(b.id.Get(), "-")
 	return stack
 }
@@ -59,7 +59,7 @@ func (b *builder) findLiveGroups() lookup.Result[[]liveGroup] {
 	if !b.hasGroup() {
 		return lookup.Ready(input.Value[[]liveGroup]{})
 	}
-	id, stack := b.id.Get(), b.stackID()
+	id, stack := b.id.Get(), b.firstStackID()
 	found := lookup.Pooled(b.Scope, stackTag+" "+stack,
 		func() lookup.Result[[]liveGroup] { return b.searchGroups(stackTag, stack) },
 		func() lookup.Result[[]liveGroup] { return b.searchGroups(idTag, id) })

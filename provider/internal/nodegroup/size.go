@@ -24,7 +24,7 @@ const (
 
 func (b *builder) sizeTags() input.StringMap {
 	return input.Derive(func(r *input.Reader) map[string]string {
-		tags := map[string]string{idTag: b.id.Get(), stackTag: b.stackID()}
+		tags := map[string]string{idTag: b.id.Get(), stackTag: b.firstStackID()}
 		if b.DesiredSize.Given() {
 			tags[sizeTag] = strconv.Itoa(b.DesiredSize.Read(r))
 		}

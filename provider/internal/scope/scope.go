@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/kubenodes/pulumi-kubenodes/provider/internal/check"
+	"github.com/kubenodes/pulumi-kubenodes/provider/internal/names"
 )
 
 // Request is what the engine says about one component, apart from its inputs.
@@ -82,6 +83,11 @@ func (s *Scope) ChildName(suffix string) string {
 		return s.Name
 	}
 	return s.Name + "-" + suffix
+}
+
+// StackID tells this stack from the others of its backend. It changes when the stack is renamed.
+func (s *Scope) StackID() string {
+	return names.Hash(s.Ctx.Organization()+" "+s.Ctx.Project()+" "+s.Ctx.Stack(), 16)
 }
 
 // ForEveryChild adds an option to all later children.
