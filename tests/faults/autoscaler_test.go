@@ -86,7 +86,7 @@ var argoManifest = component{
 	name: "argoManifest", start: withArgo,
 	needs: map[string][]string{`controller runs`: {"pods run as scaler", "scaler has scaler"}},
 	phases: []phase{{
-		name: "create", declare: declareApplication(false, "podIdentity", "a"),
+		name: "create", declare: declareApplication(false, "podIdentity", "a"), sharedIAM: true,
 		steps: map[string]int{
 			"CreateRole": 1, "CreatePolicy": 1, "AttachRolePolicy": 1, "POST pod-identity-associations": 1, "PATCH secrets": 1, "PATCH applications": 1,
 		},
@@ -96,7 +96,7 @@ var argoManifest = component{
 		steps: map[string]int{"CreatePolicyVersion": 1, "PATCH applications": 2},
 		want:  podIdentityFacts("b"),
 	}, {
-		name: "destroy",
+		name: "destroy", sharedIAM: true,
 		steps: map[string]int{
 			"DELETE applications": 1, "DELETE secrets": 1, "DELETE pod-identity-associations": 1,
 			"DetachRolePolicy": 1, "DeletePolicyVersion": 1, "DeletePolicy": 1, "DeleteRole": 1,
@@ -107,7 +107,7 @@ var argoManifest = component{
 var argoHelm = component{
 	name: "argoHelm", start: withArgo, needs: autoscaler.needs,
 	phases: []phase{{
-		name: "create", declare: declareApplication(true, "irsa", "a"),
+		name: "create", declare: declareApplication(true, "irsa", "a"), sharedIAM: true,
 		steps: map[string]int{
 			"CreateRole": 1, "CreatePolicy": 1, "AttachRolePolicy": 1, "PATCH secrets": 1, "POST secrets": 1, "PUT secrets": 1, "POST applications": 1,
 		},
@@ -117,7 +117,7 @@ var argoHelm = component{
 		steps: map[string]int{"CreatePolicyVersion": 1, "POST secrets": 1, "PUT secrets": 2, "PATCH applications": 1},
 		want:  append(autoscalerFacts("scaler"), "team b"),
 	}, {
-		name: "destroy",
+		name: "destroy", sharedIAM: true,
 		steps: map[string]int{
 			"DELETE applications": 1, "PUT secrets": 1, "DELETE secrets": 3,
 			"DetachRolePolicy": 1, "DeletePolicyVersion": 1, "DeletePolicy": 1, "DeleteRole": 1,

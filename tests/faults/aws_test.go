@@ -88,7 +88,7 @@ func (a *account) observe(v *view) {
 	}
 }
 
-func (a *account) repair(known func(string) bool) {
+func (a *account) repair(known func(string) bool, _ bool) {
 	for _, found := range a.things() {
 		if !known(found.id) {
 			found.remove()

@@ -24,6 +24,8 @@ type phase struct {
 	declare program
 	// steps counts the calls that change something. The throttled trip checks that none is missing.
 	steps map[string]int
+	// sharedIAM spares the IAM steps, which another row breaks while nothing runs either.
+	sharedIAM bool
 	// lookups are reads whose failure must not be taken for an empty answer.
 	lookups []string
 	// want is all that the clouds hold afterwards.

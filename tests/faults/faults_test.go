@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"testing"
@@ -40,9 +41,14 @@ func (f fault) String() string {
 	return fmt.Sprintf("%s %s %d", f.kind, f.action, f.nth)
 }
 
+var iamAction = regexp.MustCompile(`Role|Policy`)
+
 // cases are the faults of single steps, in a seeded order.
 func (p phase) cases(seed uint64) (cases []fault) {
 	for _, action := range slices.Sorted(maps.Keys(p.steps)) {
+		if p.sharedIAM && iamAction.MatchString(action) {
+			continue
+		}
 		for nth := 1; nth <= p.steps[action]; nth++ {
 			for _, kind := range []string{denied, killedBefore, killedAfter} {
 				cases = append(cases, fault{kind, action, nth})

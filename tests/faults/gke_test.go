@@ -67,7 +67,7 @@ func (p project) observe(v *view) {
 	}
 }
 
-func (p project) repair(known func(string) bool) {
+func (p project) repair(known func(string) bool, _ bool) {
 	p.FinishOperations()
 	for name := range p.Pools(clusterName) {
 		if !known("/" + name) {

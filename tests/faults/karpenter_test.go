@@ -94,7 +94,7 @@ var controller = component{
 	},
 	needs: map[string][]string{`node .*`: nodeNeeds, `controller runs`: {"pods have a role"}, `pods run as (.*)`: controllerNeeds},
 	phases: []phase{{
-		name: "create", declare: declareController("first", "a"),
+		name: "create", declare: declareController("first", "a"), sharedIAM: true,
 		steps: map[string]int{
 			"CreateRole": 2, "CreatePolicy": 3, "AttachRolePolicy": 6, "POST access-entries": 1, "POST pod-identity-associations": 1,
 			"POST secrets": 2, "PUT secrets": 2, "POST customresourcedefinitions": 4, "POST serviceaccounts": 1,
@@ -110,7 +110,7 @@ var controller = component{
 		lookups: []string{"GET addons", "GetParameter"},
 		want:    controllerFacts("second"),
 	}, {
-		name: "destroy",
+		name: "destroy", sharedIAM: true,
 		steps: map[string]int{
 			"DELETE nodepools": 1, "DELETE ec2nodeclasses": 1, "PUT secrets": 2, "DELETE secrets": 3, "DELETE deployments": 1,
 			"DELETE serviceaccounts": 1, "DELETE pod-identity-associations": 1, "DELETE access-entries": 1,

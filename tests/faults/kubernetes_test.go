@@ -94,7 +94,7 @@ func (c *cluster) observe(v *view) {
 }
 
 // repair removes a release that the stack does not know, and frees one that Helm takes to be busy.
-func (c *cluster) repair(known func(string) bool) {
+func (c *cluster) repair(known func(string) bool, killed bool) {
 	helm := func(args ...string) string {
 		output, err := c.Run("", "helm", args...)
 		assert.NoError(c.t, err)
@@ -103,9 +103,12 @@ func (c *cluster) repair(known func(string) bool) {
 	var releases []struct{ Name, Namespace, Revision, Status string }
 	assert.NoError(c.t, json.Unmarshal([]byte(helm("list", "--all-namespaces", "--deployed", "--failed", "--pending", "--output=json")), &releases))
 	for _, release := range releases {
-		if !known(release.Namespace + "/" + release.Name) {
+		switch pending := strings.HasPrefix(release.Status, "pending"); {
+		case !known(release.Namespace + "/" + release.Name):
 			helm("uninstall", release.Name, "--namespace", release.Namespace)
-		} else if strings.HasPrefix(release.Status, "pending") {
+		case pending && killed:
+			helm("rollback", release.Name, "--namespace", release.Namespace)
+		case pending:
 			helm("rollback", release.Name, release.Revision, "--namespace", release.Namespace)
 		}
 	}

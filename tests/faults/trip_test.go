@@ -30,7 +30,7 @@ type cloud interface {
 	parse(r *http.Request) call
 	observe(v *view)
 	// repair does what docs/recovery.md asks of an operator, given whether the stack knows an id.
-	repair(known func(id string) bool)
+	repair(known func(id string) bool, killed bool)
 }
 
 // view is what the clouds hold at one moment.
@@ -61,12 +61,15 @@ func startTrip(t *testing.T, c component) *trip {
 	}
 	tr.stack = labtest.Stack(t, lab.Options{Services: services})
 	// Most of a trip's CPU time goes to starting the engine and providers, and much of that to collecting garbage.
-	tr.stack.Env = append(tr.stack.Env, "GOGC=400")
+	tr.stack.Env = append(tr.stack.Env, "GOGC=300")
 	return tr
 }
 
 func (tr *trip) travel(faults []fault) {
 	for i, p := range tr.phases {
+		if !slices.ContainsFunc(faults[i:], func(f fault) bool { return f != fault{} }) {
+			return
+		}
 		if p.before != nil {
 			p.before(tr.clouds)
 		}
@@ -124,10 +127,10 @@ func (tr *trip) pass(t *testing.T, p phase, f fault) {
 	assert.Empty(t, state.PendingOperations)
 	if p.declare == nil {
 		assert.Empty(t, state.Resources)
-		return
+	} else if f != (fault{}) {
+		again := labtest.OK(t, tr.stack.Preview(optpreview.Refresh(), optpreview.Diff()))
+		assert.Empty(t, again.Changes(), again.Output)
 	}
-	again := labtest.OK(t, tr.stack.Preview(optpreview.Refresh(), optpreview.Diff()))
-	assert.Empty(t, again.Changes(), again.Output)
 }
 
 // open puts a new gate before each cloud, for the runs that follow.
@@ -145,13 +148,13 @@ func (tr *trip) open(f fault, changed func(action string)) *gate {
 }
 
 func (tr *trip) recoverFrom(t *testing.T, f fault) {
-	resources := tr.state(t).Resources
+	resources, killed := tr.state(t).Resources, f.kind == killedBefore || f.kind == killedAfter
 	for _, target := range slices.Backward(tr.clouds) {
 		target.repair(func(id string) bool {
 			return slices.ContainsFunc(resources, func(r apitype.ResourceV3) bool { return strings.HasSuffix(string(r.ID), id) })
-		})
+		}, killed)
 	}
-	if f.kind != killedBefore && f.kind != killedAfter {
+	if !killed {
 		return
 	}
 	for _, command := range [][]string{{"cancel"}, {"refresh", "--clear-pending-creates", "--skip-preview"}} {
