@@ -41,7 +41,7 @@ func languages() (failures error) {
 	return failures
 }
 
-// inEach prints a row for the usual size, and one for ten times it with how much longer that takes.
+// inEach prints a row for the usual size, and one for ten times it with how its time and memory grow.
 func (c *clouds) inEach(programs []*program, w workload) error {
 	var usual []sample
 	for _, size := range []int{w.usual, 10 * w.usual} {
@@ -58,10 +58,10 @@ func (c *clouds) inEach(programs []*program, w workload) error {
 			if p.planned != programs[0].planned {
 				return fmt.Errorf("%s: one language plans %d resources, and another %d", w.name(size), programs[0].planned, p.planned)
 			}
-			cell := got[i].times()
+			cell := got[i].String()
 			if usual != nil {
-				cell += ", " + ratio(got[i].wall, usual[i].wall)
-				linear = linear && got[i].wall <= 10*usual[i].wall
+				cell += "; " + ratio(got[i].wall, usual[i].wall) + ", " + ratio(got[i].memory, usual[i].memory)
+				linear = linear && got[i].wall <= 10*usual[i].wall && got[i].memory <= 10*usual[i].memory
 			}
 			cells = append(cells, cell)
 		}

@@ -18,23 +18,50 @@ import (
 // its providers, so that their CPU time is counted.
 func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
-// timed gives the wall time of work, and the CPU time of every process that it starts. It returns
-// once they have all ended, so that none slows the next run.
+// timed gives the wall time of work, and the CPU time and summed peak memory of every process that it
+// starts. It returns once they have all ended, so that none slows the next run.
 func timed(work func() error) (sample, error) {
-	earlier, cpu, start := children(), childrenCPU(), time.Now()
+	earlier := childrenOf(os.Getpid())
+	started := func() []int {
+		return slices.DeleteFunc(childrenOf(os.Getpid()), func(pid int) bool { return slices.Contains(earlier, pid) })
+	}
+	memory, cpu, start := watchMemory(started), childrenCPU(), time.Now()
 	err := work()
-	wall := time.Since(start).Seconds()
-	for {
-		left := slices.DeleteFunc(children(), func(pid int) bool { return slices.Contains(earlier, pid) })
-		if len(left) == 0 {
-			return sample{wall: wall, cpu: childrenCPU() - cpu}, err
-		}
+	result := sample{wall: time.Since(start).Seconds(), memory: memory()}
+	for left := started(); len(left) > 0; left = started() {
 		_, _ = unix.Wait4(left[0], nil, 0, nil) // It fails only if os/exec has just collected the process.
+	}
+	result.cpu = childrenCPU() - cpu
+	return result, err
+}
+
+// watchMemory follows some processes and their descendants, until the function that it returns is called for the sum of their peaks.
+func watchMemory(roots func() []int) func() float64 {
+	stop, sum := make(chan struct{}), make(chan float64)
+	go func() {
+		peaks, total := map[int]float64{}, 0.0
+		for {
+			select {
+			case <-stop:
+				sum <- total
+				return
+			case <-time.After(100 * time.Millisecond):
+			}
+			for queue := roots(); len(queue) > 0; queue = append(queue[1:], childrenOf(queue[0])...) {
+				if peak, err := peakMemory(queue[0]); err == nil { // A process may have ended since it was listed.
+					total, peaks[queue[0]] = total+peak-peaks[queue[0]], peak
+				}
+			}
+		}
+	}()
+	return func() float64 {
+		close(stop)
+		return <-sum
 	}
 }
 
-func children() (pids []int) {
-	lists, _ := filepath.Glob("/proc/self/task/*/children")
+func childrenOf(parent int) (pids []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", parent))
 	for _, list := range lists {
 		text, _ := os.ReadFile(list) // A thread that has ended has no children.
 		for field := range strings.FieldsSeq(string(text)) {
