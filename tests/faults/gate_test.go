@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // call is a request, as the cloud that it goes to understands it.
@@ -22,7 +23,7 @@ type gate struct {
 	changed func(action string)
 	kill    func()
 
-	// dead shuts out the providers of a run that has ended, which outlive a killed engine for a while.
+	// dead shuts out what is left of a run that has ended.
 	dead atomic.Bool
 	// changing lets one change through at a time.
 	changing sync.Mutex
@@ -83,6 +84,9 @@ func (g *gate) before(target cloud) http.HandlerFunc {
 
 // shut waits for the change under way, and allows no more.
 func (g *gate) shut() {
+	if g.dead.Load() {
+		time.Sleep(2 * time.Second) // The calls of a killed run are cancelled meanwhile, and never reach the next gate.
+	}
 	g.changing.Lock()
 	defer g.changing.Unlock()
 	g.dead.Store(true)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -51,6 +52,7 @@ type trip struct {
 	t      *testing.T
 	clouds []cloud
 	stack  *lab.Stack
+	gate   atomic.Pointer[gate]
 }
 
 func startTrip(t *testing.T, c component) *trip {
@@ -60,8 +62,19 @@ func startTrip(t *testing.T, c component) *trip {
 		services = append(services, service)
 	}
 	tr.stack = labtest.Stack(t, lab.Options{Services: services})
-	// Most of a trip's CPU time goes to starting the engine and providers, and much of that to collecting garbage.
-	tr.stack.Env = append(tr.stack.Env, "GOGC=300")
+	for _, target := range tr.clouds {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { tr.gate.Load().before(target)(w, r) }))
+		t.Cleanup(func() {
+			server.CloseClientConnections()
+			server.Close()
+		})
+		tr.stack.Env = append(tr.stack.Env, target.envFor(server.URL)...)
+	}
+	// Much of a trip's CPU time would go to starting providers, collecting garbage, and logs that nobody reads.
+	tr.stack.Env = append(tr.stack.Env, "GOGC=300", "TF_LOG_SDK=off", "TF_LOG_PROVIDER=off")
+	stop, err := tr.stack.KeepProvider()
+	require.NoError(t, err)
+	t.Cleanup(stop)
 	return tr
 }
 
@@ -133,17 +146,10 @@ func (tr *trip) pass(t *testing.T, p phase, f fault) {
 	}
 }
 
-// open puts a new gate before each cloud, for the runs that follow.
+// open puts a new gate before the clouds, for the runs that follow.
 func (tr *trip) open(f fault, changed func(action string)) *gate {
 	g := &gate{fault: f, changed: changed, kill: tr.stack.Kill, seen: map[string]int{}, steps: map[string]int{}}
-	for _, target := range tr.clouds {
-		server := httptest.NewServer(g.before(target))
-		tr.t.Cleanup(func() {
-			server.CloseClientConnections()
-			server.Close()
-		})
-		tr.stack.Env = append(tr.stack.Env, target.envFor(server.URL)...)
-	}
+	tr.gate.Store(g)
 	return g
 }
 

@@ -62,6 +62,23 @@ func (w *Workspace) Install(plugins ...Plugin) (err error) {
 	return err
 }
 
+// KeepProvider starts the Terraform provider of the workspace's one cloud, with the present environment, for all
+// later runs. That halves their cost. The provider's work ends with the run that asked for it, since its calls are cancelled.
+func (w *Workspace) KeepProvider() (stop func(), err error) {
+	path, err := tools.Bridge()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(path)
+	cmd.Dir, cmd.Env = w.Dir, w.Env
+	bridge, address, err := process.StartPlugin(cmd)
+	if err != nil {
+		return nil, err
+	}
+	w.Env = append(w.Env, "LAB_KEPT_BRIDGE="+address)
+	return bridge.Stop, nil
+}
+
 // Close removes the workspace.
 func (w *Workspace) Close() { w.remove() }
 

@@ -3,14 +3,12 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"time"
 
@@ -54,20 +52,13 @@ func (s *stub) run(start starter, components []declared.Resource) (sample, error
 		return sample{}, err
 	}
 	cmd.Stderr = os.Stderr
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return sample{}, err
-	}
 
 	began := time.Now()
-	running, err := process.Start(cmd)
+	running, served, err := process.StartPlugin(cmd)
 	if err != nil {
 		return sample{}, err
 	}
-	port, err := bufio.NewReader(stdout).ReadString('\n')
-	if err == nil {
-		err = s.constructAll(strings.TrimSpace(port), address, components)
-	}
+	err = s.constructAll(served, address, components)
 	wall := time.Since(began)
 	memory, memoryErr := peakMemory(cmd.Process.Pid)
 	running.Stop()
@@ -80,8 +71,8 @@ func (s *stub) run(start starter, components []declared.Resource) (sample, error
 	return sample{wall.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), memory}, nil
 }
 
-func (s *stub) constructAll(port, monitor string, components []declared.Resource) error {
-	conn, err := grpc.NewClient("127.0.0.1:"+port, grpc.WithTransportCredentials(insecure.NewCredentials()), rpcutil.GrpcChannelOptions())
+func (s *stub) constructAll(address, monitor string, components []declared.Resource) error {
+	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()), rpcutil.GrpcChannelOptions())
 	if err != nil {
 		return err
 	}

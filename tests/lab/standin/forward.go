@@ -19,6 +19,8 @@ type forwarder struct {
 	bridge  *grpc.ClientConn
 	version string
 	schema  *schema
+	// kept says that the bridge serves later runs too.
+	kept bool
 }
 
 func (f forwarder) handle(_ any, stream grpc.ServerStream) error {
@@ -33,6 +35,9 @@ func (f forwarder) handle(_ any, stream grpc.ServerStream) error {
 	}
 	if method.Name() == "GetPluginInfo" {
 		return stream.SendMsg(&rpc.PluginInfo{Version: f.version})
+	}
+	if method.Name() == "Cancel" && f.kept {
+		return stream.SendMsg(response)
 	}
 	if method.Name() == "GetSchema" {
 		text, err := f.schema.served(f.version)

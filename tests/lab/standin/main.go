@@ -3,11 +3,11 @@
 // property names of the real plugin.
 //
 // Install it as resource-<package>-v<version>/pulumi-resource-<package>. LAB_BRIDGE is the path of
-// the bridge, and LAB_PROVIDER_<package> that of the Terraform provider.
+// the bridge, and LAB_PROVIDER_<package> that of the Terraform provider. LAB_KEPT_BRIDGE is the
+// address of a running bridge to use instead.
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"log"
@@ -34,22 +34,29 @@ func run() error {
 	pkg := strings.TrimPrefix(filepath.Base(os.Args[0]), "pulumi-resource-")
 	_, version, _ := strings.Cut(filepath.Base(filepath.Dir(os.Args[0])), "-v")
 	engine := os.Args[len(os.Args)-1]
-	bridge, err := startBridge(engine)
+	address, kept := os.LookupEnv("LAB_KEPT_BRIDGE")
+	if !kept {
+		cmd := exec.Command(os.Getenv("LAB_BRIDGE"), engine)
+		cmd.Stderr = os.Stderr
+		var err error
+		if _, address, err = process.StartPlugin(cmd); err != nil {
+			return err
+		}
+	}
+	bridge, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()), rpcutil.GrpcChannelOptions())
 	if err != nil {
 		return err
 	}
 	client := rpc.NewResourceProviderClient(bridge)
 	arguments := []string{os.Getenv("LAB_PROVIDER_" + pkg), "--provider-name", pkg, "--include", terraformTypes(pkg)}
-	if _, err := client.Parameterize(context.Background(), &rpc.ParameterizeRequest{
-		Parameters: &rpc.ParameterizeRequest_Args{Args: &rpc.ParameterizeRequest_ParametersArgs{Args: arguments}},
-	}); err != nil {
+	if err := load(client, arguments); err != nil {
 		return fmt.Errorf("loading the Terraform provider: %w", err)
 	}
 	known, err := loadSchema(client, arguments)
 	if err != nil {
 		return err
 	}
-	forwarder := forwarder{bridge: bridge, version: version, schema: known}
+	forwarder := forwarder{bridge: bridge, version: version, schema: known, kept: kept}
 	handle, err := rpcutil.ServeWithOptions(rpcutil.ServeOptions{
 		Options: []grpc.ServerOption{grpc.UnknownServiceHandler(forwarder.handle)},
 	})
@@ -61,20 +68,13 @@ func run() error {
 	return nil
 }
 
-func startBridge(engine string) (*grpc.ClientConn, error) {
-	cmd := exec.Command(os.Getenv("LAB_BRIDGE"), engine)
-	cmd.Stderr = os.Stderr
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
+// load does nothing in a bridge that an earlier run has loaded.
+func load(bridge rpc.ResourceProviderClient, arguments []string) error {
+	_, err := bridge.Parameterize(context.Background(), &rpc.ParameterizeRequest{
+		Parameters: &rpc.ParameterizeRequest_Args{Args: &rpc.ParameterizeRequest_ParametersArgs{Args: arguments}},
+	})
+	if err != nil && strings.Contains(err.Error(), "already parameterized") {
+		return nil
 	}
-	if _, err := process.Start(cmd); err != nil {
-		return nil, err
-	}
-	port, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("reading the bridge's port: %w", err)
-	}
-	return grpc.NewClient("127.0.0.1:"+strings.TrimSpace(port),
-		grpc.WithTransportCredentials(insecure.NewCredentials()), rpcutil.GrpcChannelOptions())
+	return err
 }
