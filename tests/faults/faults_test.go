@@ -34,6 +34,8 @@ type fault struct {
 	nth int
 }
 
+func (f fault) kills() bool { return f.kind == killedBefore || f.kind == killedAfter }
+
 func (f fault) String() string {
 	if f.action == "" {
 		return cmp.Or(f.kind, "unbroken")

@@ -5,7 +5,6 @@ import (
 	"net/http/httptest"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // call is a request, as the cloud that it goes to understands it.
@@ -84,9 +83,6 @@ func (g *gate) before(target cloud) http.HandlerFunc {
 
 // shut waits for the change under way, and allows no more.
 func (g *gate) shut() {
-	if g.dead.Load() {
-		time.Sleep(2 * time.Second) // The calls of a killed run are cancelled meanwhile, and never reach the next gate.
-	}
 	g.changing.Lock()
 	defer g.changing.Unlock()
 	g.dead.Store(true)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -52,7 +53,9 @@ type trip struct {
 	t      *testing.T
 	clouds []cloud
 	stack  *lab.Stack
-	gate   atomic.Pointer[gate]
+	// gate is the one before the present connection, and stopProvider ends that connection's provider.
+	gate         *atomic.Pointer[gate]
+	stopProvider func()
 }
 
 func startTrip(t *testing.T, c component) *trip {
@@ -62,20 +65,28 @@ func startTrip(t *testing.T, c component) *trip {
 		services = append(services, service)
 	}
 	tr.stack = labtest.Stack(t, lab.Options{Services: services})
+	// Much of a trip's CPU time would go to collecting garbage, and to logs that nobody reads.
+	tr.stack.Env = append(tr.stack.Env, "GOGC=300", "TF_LOG_SDK=off", "TF_LOG_PROVIDER=off")
+	tr.connect()
+	return tr
+}
+
+// connect gives later runs new addresses for the clouds and a new provider. Whatever outlives a
+// killed engine stays behind that run's gate.
+func (tr *trip) connect() {
+	current := new(atomic.Pointer[gate])
 	for _, target := range tr.clouds {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { tr.gate.Load().before(target)(w, r) }))
-		t.Cleanup(func() {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { current.Load().before(target)(w, r) }))
+		tr.t.Cleanup(func() {
 			server.CloseClientConnections()
 			server.Close()
 		})
 		tr.stack.Env = append(tr.stack.Env, target.envFor(server.URL)...)
 	}
-	// Much of a trip's CPU time would go to starting providers, collecting garbage, and logs that nobody reads.
-	tr.stack.Env = append(tr.stack.Env, "GOGC=300", "TF_LOG_SDK=off", "TF_LOG_PROVIDER=off")
 	stop, err := tr.stack.KeepProvider()
-	require.NoError(t, err)
-	t.Cleanup(stop)
-	return tr
+	require.NoError(tr.t, err)
+	tr.gate, tr.stopProvider = current, sync.OnceFunc(stop)
+	tr.t.Cleanup(tr.stopProvider)
 }
 
 func (tr *trip) travel(faults []fault) {
@@ -110,6 +121,10 @@ func (tr *trip) pass(t *testing.T, p phase, f fault) {
 	g := tr.open(f, check)
 	run := operate()
 	g.shut()
+	if f.kills() {
+		tr.stopProvider()
+		tr.connect()
+	}
 	require.True(t, g.struck || f == fault{}, "the run never got to the fault: %v", run.Err)
 	if f.action == "" && run.Err == nil {
 		assert.Equal(tr.t, p.steps, g.steps, "the table must list every step of %s", p.name)
@@ -154,13 +169,13 @@ func (tr *trip) open(f fault, changed func(action string)) *gate {
 }
 
 func (tr *trip) recoverFrom(t *testing.T, f fault) {
-	resources, killed := tr.state(t).Resources, f.kind == killedBefore || f.kind == killedAfter
+	resources := tr.state(t).Resources
 	for _, target := range slices.Backward(tr.clouds) {
 		target.repair(func(id string) bool {
 			return slices.ContainsFunc(resources, func(r apitype.ResourceV3) bool { return strings.HasSuffix(string(r.ID), id) })
-		}, killed)
+		}, f.kills())
 	}
-	if !killed {
+	if !f.kills() {
 		return
 	}
 	for _, command := range [][]string{{"cancel"}, {"refresh", "--clear-pending-creates", "--skip-preview"}} {

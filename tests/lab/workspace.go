@@ -63,7 +63,7 @@ func (w *Workspace) Install(plugins ...Plugin) (err error) {
 }
 
 // KeepProvider starts the Terraform provider of the workspace's one cloud, with the present environment, for all
-// later runs. That halves their cost. The provider's work ends with the run that asked for it, since its calls are cancelled.
+// later runs, which halves their cost. It goes on with the work of a run that is killed.
 func (w *Workspace) KeepProvider() (stop func(), err error) {
 	path, err := tools.Bridge()
 	if err != nil {
