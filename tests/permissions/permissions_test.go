@@ -31,9 +31,14 @@ func TestTheDocumentedPolicyIsWhatADeployerUses(t *testing.T) {
 		Services: []lab.Service{account, cluster}, Dir: "tests/permissions/testdata/everything",
 		Config: map[string]string{"chartMirror": charts.URL, "subnet": demo.ResourcesVpcConfig.SubnetIds[0]},
 	})
-	// moto fails on this group's update, and the provider would retry for many minutes. Only the call's name counts here.
+	// moto fails on this group's update, and the provider would retry for many minutes. Only the size counts here.
 	account.Intercept(func(w http.ResponseWriter, call *awsfront.Call) bool {
-		return call.Action == "UpdateAutoScalingGroup" && awsfront.AnswerXML(w, http.StatusOK, "UpdateAutoScalingGroupResponse", struct{}{})
+		if call.Action != "UpdateAutoScalingGroup" {
+			return false
+		}
+		assert.NoError(t, account.Query("autoscaling", call.Region, "SetDesiredCapacity", nil,
+			"AutoScalingGroupName", call.Form.Get("AutoScalingGroupName"), "DesiredCapacity", call.Form.Get("DesiredCapacity")))
+		return awsfront.AnswerXML(w, http.StatusOK, "UpdateAutoScalingGroupResponse", struct{}{})
 	})
 	for _, edition := range []map[string]string{
 		{"edition": "first", "size": "2", "port": "80", "seconds": "3600",
